@@ -102,9 +102,9 @@ def find(index: Index, search: Search, user: User) -> Results:
         )
 
     vector = question_vector(search.question, search.method, model.embed)
-    query = Query(search.question, vector, perspective)
-    if perspective and not search.implicit:
-        query.members = snapshot.groups.holders(perspective)
+    query = Query(
+        search.question, vector, perspective, snapshot.groups if scenario == "explicit" else None
+    )
     if perspective and search.method == "style" and index.summary["missing_pipelines"]:
         results.notices.append(index.summary["missing_pipelines"])
     if perspective and search.method == "generated":

@@ -60,18 +60,15 @@ class Experiment:
         written = self._generations(asked) if generating else [""] * len(asked)
         embed = encoder.prepared(self.progress).embed
         vectors = {text: question_vector(text, method, embed) for text in {q.text for q in asked}}
+        profiles = self._groups if scenario == "explicit" else None
         rankings, notices = [], Counter[str]()
         for done, (query, generated) in enumerate(zip(asked, written, strict=True)):
             self.progress(done, len(asked), "Ranking")
-            members = None
-            if scenario == "explicit" and query.perspective:
-                members = self._groups.holders(query.perspective)
-                if not members.any():
-                    notices[self._why_empty(query)] += 1
             vector = embed([generated])[0] if generated else None
-            rows, scores, notice = ranker.rank(
-                method, Query(query.text, vectors[query.text], query.perspective, members, vector)
-            )
+            seen = Query(query.text, vectors[query.text], query.perspective, profiles, vector)
+            if seen.members is not None and not seen.members.any():
+                notices[self._why_empty(query)] += 1
+            rows, scores, notice = ranker.rank(method, seen)
             notices[notice] += 1
             rankings.append(diversify(rows, scores, self._groups) if diverse else rows)
         said = [f"{n} of {len(asked)} queries: {notice}" for notice, n in notices.items() if notice]

@@ -73,6 +73,16 @@ class Groups:
         return found
 
     @cached_property
+    def questionnaires(self) -> np.ndarray:
+        """For each argument, a number for the set of attributes that its author stated."""
+        attributes = sorted({perspective.attribute for perspective in self.perspectives})
+        marks = np.random.default_rng(0).integers(2**63, size=len(attributes))
+        sets = np.zeros(self.members.shape[0], np.int64)
+        for attribute, mark in zip(attributes, marks, strict=True):
+            sets[self.stated(attribute)] ^= mark
+        return np.unique(sets, return_inverse=True)[1]
+
+    @cached_property
     def _columns(self) -> dict[Perspective, int]:
         return {perspective: column for column, perspective in enumerate(self.perspectives)}
 

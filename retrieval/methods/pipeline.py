@@ -1,18 +1,21 @@
 """Filter, rank, re-rank by perspective: figure 1 of Maurer et al. (2024), for every method.
 
 The scenario follows from the query. Baseline has no perspective. Explicit has a perspective and
-the mask of its members. Implicit has a perspective alone.
+the authors' profiles. Implicit has a perspective alone.
 """
 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from retrieval.methods import questionnaires
 from retrieval.methods.affinity import Affinity
 from retrieval.methods.forest import Forest
+from retrieval.methods.groups import Groups
 from retrieval.methods.relevance import best, rank_by_relevance, standardise
 from retrieval.methods.texts import Texts
 from retrieval.methods.vectors import unit
@@ -45,9 +48,15 @@ class Query:
     text: str
     vector: np.ndarray
     perspective: Perspective | None = None
-    members: np.ndarray | None = None
+    profiles: Groups | None = None
     generated: np.ndarray | None = None
     """The vector of the argument that a language model wrote for this group, if it wrote one."""
+
+    @cached_property
+    def members(self) -> np.ndarray | None:
+        if self.profiles and self.perspective:
+            return self.profiles.holders(self.perspective)
+        return None
 
 
 class Ranking(NamedTuple):
@@ -97,6 +106,10 @@ class Ranker:
         rows, scores = rank_by_relevance(
             self.texts, query.text, query.vector, query.members, smoothed=not affinity
         )
-        if inferred and affinity:
+        if query.profiles and query.members is not None:
+            scores = scores + questionnaires.log_odds(query.profiles.questionnaires, rows)
+            order = best(scores, DEPTH, query.members[rows])
+            rows, scores = rows[order], scores[order]
+        elif inferred and affinity:
             rows, scores = affinity.rerank(self.texts, inferred, rows, scores)
         return Ranking(rows[:DEPTH], scores[:DEPTH], NO_SIGNAL if inferred and not affinity else "")

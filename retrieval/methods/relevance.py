@@ -27,22 +27,25 @@ def best(scores: np.ndarray, count: int, allowed: np.ndarray | None = None) -> n
 
 
 def rank_by_relevance(
-    texts: Texts, question: str, vector: np.ndarray, allowed: np.ndarray | None, *, smoothed: bool
+    texts: Texts, question: str, vector: np.ndarray, group: np.ndarray | None, *, smoothed: bool
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Rows, best first, and their scores in about standard deviations above the corpus's mean."""
+    """Rows, best first, and their scores in about standard deviations above the corpus's mean.
+
+    They include the best of `group`, however far down those are.
+    """
     vectors = texts.vectors
     meaning = vectors.centred_dot(vectors.for_question @ unit(vector - vectors.mean))
     spelling = texts.lexicon.similarity_to_text(question)
     first = standardise(standardise(meaning) + _SPELLING_WEIGHT * standardise(spelling))
 
     # Answers from outside the group say as much about the question as those from inside.
-    weights = _feedback_weights(len(first))
+    weights = feedback_weights(len(first))
     leaders = best(first, len(weights))
     direction = vectors.for_feedback @ (weights @ vectors.centred(leaders))
 
     rows = best(first, _CANDIDATES)
-    if allowed is not None:
-        rows = np.union1d(rows, best(first, _GROUP_CANDIDATES, allowed))
+    if group is not None:
+        rows = np.union1d(rows, best(first, _GROUP_CANDIDATES, group))
     sample = slice(None, None, 1 + len(first) // _ROWS_FOR_SPREAD)
     feedback = standardise(
         vectors.centred_dot(direction, rows), vectors.centred_dot(direction, sample)
@@ -51,11 +54,11 @@ def rank_by_relevance(
     if smoothed:
         order = best(scores, len(rows))
         scores[order] = smooth(texts, rows[order], scores[order])
-    order = best(scores, len(rows), None if allowed is None else allowed[rows])
+    order = best(scores, len(rows))
     return rows[order], scores[order]
 
 
-def _feedback_weights(corpus_size: int) -> np.ndarray:
+def feedback_weights(corpus_size: int) -> np.ndarray:
     """By rank: a steep decay for the surest answers, and one that grows with the corpus."""
     steep, deep = np.clip([corpus_size / 50, corpus_size / 300], 1, [20, 100])
     ranks = np.arange(min(int(6 * max(steep, deep)), corpus_size))

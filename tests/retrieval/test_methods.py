@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from retrieval.methods import forest
+from retrieval.methods import forest, questionnaires
 from retrieval.methods.diversity import diversify
 from retrieval.methods.groups import Examples, Groups
 from retrieval.methods.lexicon import Lexicon
@@ -106,3 +106,24 @@ def test_smoothing_demotes_a_stray_whose_neighbours_scored_worse():
     smoothed = smooth(texts, np.arange(1000), scores)
     assert smoothed[1:41].min() > smoothed[0] > smoothed[41:].max()
     assert smoothed[500:].tolist() == scores[500:].tolist()
+
+
+def test_a_questionnaire_is_which_attributes_are_stated_whatever_their_values():
+    profiles = [
+        {"age": "old", "issues": ["tax", "zoos"]},
+        {"age": "young", "issues": ["tax"]},
+        {"age": "old", "issues": []},
+        {"age": "young", "issues": "unknown"},
+        {},
+    ]
+    both, other_values, age, unknown, none = Groups.of(profiles).questionnaires
+    assert (both, age) == (other_values, unknown)
+    assert len({both, age, none}) == 3
+
+
+def test_the_survey_of_the_best_answers_gains_and_a_single_survey_changes_nothing():
+    rows = np.arange(1000)
+    two_surveys = np.where((rows < 300) & (rows != 5), 0, 1)
+    odds = questionnaires.log_odds(two_surveys, rows)
+    assert odds[5] < 0 < odds[6]
+    assert questionnaires.log_odds(np.zeros(1000, int), rows) == pytest.approx(0, abs=1e-6)
