@@ -16,6 +16,7 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 
 from annotation.exchange import card
+from annotation.exchange.blocks import Blocks
 from annotation.exchange.labelling import Labelling
 from annotation.exchange.layout import Layout
 from annotation.exchange.options import EXPORTS, RAW, Folding, title
@@ -57,25 +58,25 @@ def pack(release_id: int, progress: Progress = silent) -> Release:
 
 
 def _from_votes(release: Release, progress: Progress) -> tuple[Tables, Documents]:
-    labelling = Labelling.of_release(release)
+    labelling = Labelling(Blocks.of_release(release), progress)
     layout = Layout(release.record["columns"], labelling.fold(Folding(**release.record["folds"])))
-    results = {}
+    totals = {}
     for strategy in EXPORTS:
         if strategy != RAW:
             progress(0, 0, f"Combining the answers: {title(strategy)}")
-            results[strategy] = labelling.aggregate(strategy, progress)
+            totals[strategy] = labelling.totals(strategy)
 
     def answers(ids: list[int]) -> Iterable[tuple[Any, ...]]:
         votes = release.votes.filter(argument__in=ids).order_by("argument", "voter")
         return votes.values_list("argument", "yes", "unknown", "voter", *VOTE_FIELDS[4:])
 
     tables: Tables = {
-        strategy: partial(layout.aggregated, labelling, result, mean=strategy == "mean")
-        for strategy, result in results.items()
+        strategy: partial(layout.aggregated, labelling, strategy, total.labelled)
+        for strategy, total in totals.items()
     }
     tables[RAW] = lambda: layout.raw(labelling.argument_pages(), answers, release.votes.count)
     return tables, {
-        "README.md": card.data_card(release, labelling.votes, results).encode(),
+        "README.md": card.data_card(release, labelling.blocks, totals).encode(),
         "GUIDELINES.md": card.guidelines(release).encode(),
     }
 

@@ -7,12 +7,12 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.utils.text import slugify
 
+from annotation.exchange.blocks import Blocks
+from annotation.exchange.labelling import Totals
 from annotation.exchange.options import EXPORTS
-from annotation.statistics.aggregation import Aggregate
 from annotation.statistics.agreement import Agreement
 from annotation.statistics.figures import Undefined
 from annotation.statistics.strategies import LABELLING_RULES
-from annotation.statistics.votes import Votes
 from corpus.models import Release
 from corpus.taxonomy import DIMENSIONS, RATINGS
 
@@ -27,15 +27,21 @@ def _render(template: str, release: Release, **context: Any) -> str:
     return render_to_string(f"annotation/exchange/{template}", context)
 
 
-def data_card(release: Release, votes: Votes, results: dict[str, Aggregate]) -> str:
+def data_card(release: Release, blocks: Blocks, totals: dict[str, Totals]) -> str:
     record = release.record
+    sizes: set[int] = set()
+    agreements = []
+    for block in blocks:
+        votes = block.votes
+        sizes.update(votes.per_item.tolist())
+        agreements.append([Agreement.of(votes.counts[:, d.index]) for d in DIMENSIONS])
     dimensions = []
     reasons = set()
-    for dimension in DIMENSIONS:
-        alpha = Agreement.of(votes.counts[:, dimension.index]).alpha()
+    for dimension, *parts in zip(DIMENSIONS, *agreements, strict=True):
+        alpha = Agreement.joined(parts).alpha()
         if isinstance(alpha, Undefined):
             reasons.add(alpha.reason)
-        counts = [(results[r].values[:, dimension.index] == 1).sum() for r in LABELLING_RULES]
+        counts = [totals[rule].yes[dimension.index] for rule in LABELLING_RULES]
         shown = "undefined" if isinstance(alpha, Undefined) else f"{alpha:z.2f}"
         dimensions.append([dimension.name, *(f"{count:,}" for count in counts), shown])
     return _render(
@@ -50,11 +56,11 @@ def data_card(release: Release, votes: Votes, results: dict[str, Aggregate]) -> 
         dimensions=dimensions,
         undefined=sorted(reasons),
         annotators=votes.n_annotators,
-        fewest=int(votes.per_item.min()),
-        most=int(votes.per_item.max()),
+        fewest=min(sizes),
+        most=max(sizes),
         rulings=release.rulings.count(),
-        cleared=results["mace"].cleared,
-        ties=int(results["majority"].ties.any(axis=1).sum()),
+        cleared=totals["mace"].cleared,
+        ties=totals["majority"].tied,
     )
 
 

@@ -26,22 +26,23 @@ def export_corpus(
         items = study.items.filter(role=Item.Role.REGULAR).values_list("pk", "argument")
         argument_pages = ([argument for _, argument in page] for page in pages(items))
         return _raw(study, Layout(study.collection.columns), argument_pages)
+    from annotation.exchange.blocks import Blocks
     from annotation.exchange.labelling import Labelling
 
     progress(0, 0, "Combining the answers")
-    labelling = Labelling.of_study(study)
+    labelling = Labelling(Blocks.of_study(study), progress)
     layout = Layout(study.collection.columns, labelling.fold(folding) if folding else None)
     if strategy == RAW:
         return _raw(study, layout, labelling.argument_pages())
-    result = labelling.aggregate(strategy, progress)
-    export = layout.aggregated(labelling, result, mean=strategy == "mean")
-    if result.cleared:
+    totals = labelling.totals(strategy)
+    export = layout.aggregated(labelling, strategy, totals.labelled)
+    if totals.cleared:
         export.notes.append(
-            f"On {counted(result.cleared, 'argument')}, reasons were cleared because "
+            f"On {counted(totals.cleared, 'argument')}, reasons were cleared because "
             f"{title(strategy)} rejects the dimension above them."
         )
-    if unanswered := len(labelling.argument_ids) - export.count():
-        export.notes.append(f"Left out {counted(unanswered, 'argument')} without answers.")
+    if totals.unlabelled:
+        export.notes.append(f"Left out {counted(totals.unlabelled, 'argument')} without answers.")
     return export
 
 

@@ -22,52 +22,69 @@ _MOST_DEALS = 12
 
 def assign(labels: Flags, seed: int, groups: Integers | None = None) -> NDArray[np.int8]:
     """Argument by COLUMNS: a position in SPLITS. `groups` numbers those that stay together."""
-    unit = np.arange(len(labels)) if groups is None else groups
-    per_argument = np.column_stack([np.ones(len(labels), dtype=bool), labels])
-    counts = np.column_stack([np.bincount(unit, column) for column in per_argument.T])
-    counts = counts.astype(np.int32)
+    kinds, kind = _kinds(labels, groups)
     random = np.random.default_rng(seed)
     # Only a few lopsided issues can make one deal much worse than another.
-    deals = _MOST_DEALS if groups is not None and len(counts) < 20_000 else 1
-    splits = np.full((len(counts), len(COLUMNS)), TRAIN, dtype=np.int8)
+    deals = _MOST_DEALS if groups is not None and len(kind) < 20_000 else 1
+    splits = np.full((len(kind), len(COLUMNS)), TRAIN, dtype=np.int8)
     for repeat in range(REPEATS):
-        candidates = (_deal(counts, FOLDS, random) for _ in range(deals))
-        part = min(candidates, key=lambda candidate: _unevenness(counts, candidate))
+        candidates = (_deal(kinds, kind, FOLDS, random) for _ in range(deals))
+        part = min(candidates, key=lambda candidate: _unevenness(kinds, kind, candidate))
         for fold in range(FOLDS):
-            rest = np.flatnonzero(part != fold)
-            eighth = _deal(counts[rest], 8, random)
-            chosen = np.abs(np.bincount(eighth, counts[rest, 0], 8) - len(labels) / 10).argmin()
-            splits[part == fold, repeat * FOLDS + fold] = TEST
-            splits[rest[eighth == chosen], repeat * FOLDS + fold] = VALID
-    return splits[unit]
+            rest = kind[part != fold]
+            eighth = _deal(kinds, rest, 8, random)
+            chosen = np.abs(_loads(kinds, rest, eighth, 8)[:, 0] - len(labels) / 10).argmin()
+            column = splits[:, repeat * FOLDS + fold]
+            column[part == fold] = TEST
+            column[part != fold] = np.where(eighth == chosen, VALID, TRAIN)
+    return splits if groups is None else splits[groups]
 
 
-def _unevenness(counts: Integers, part: Integers) -> float:
+def _kinds(labels: Flags, groups: Integers | None) -> tuple[Integers, Integers]:
+    """The distinct units, as rows of a size and a count per label, and which of them each is."""
+    counts = np.column_stack([np.ones(len(labels), dtype=bool), labels])
+    if groups is not None:
+        counts = np.column_stack([np.bincount(groups, c).astype(np.int32) for c in counts.T])
+    first, kind, _ = distinct_rows(counts)
+    return counts[first].astype(np.int64), kind.astype(np.min_scalar_type(len(first)))
+
+
+def _loads(kinds: Integers, kind: Integers, part: Integers, parts: int) -> Integers:
+    """Each part's size and counts."""
+    return (
+        np.array([np.bincount(kind[part == p], minlength=len(kinds)) for p in range(parts)]) @ kinds
+    )
+
+
+def _unevenness(kinds: Integers, kind: Integers, part: Integers) -> float:
     """How far any part is from its fifth, in size or in any label."""
-    loads = np.array([counts[part == fold].sum(axis=0) for fold in range(FOLDS)])
+    loads = _loads(kinds, kind, part, FOLDS)
     return float(np.abs(loads - loads.mean(axis=0)).max())
 
 
-def _deal(counts: Integers, parts: int, random: np.random.Generator) -> Integers:
-    part = np.empty(len(counts), dtype=np.int64)
-    if not len(counts):
+def _deal(kinds: Integers, kind: Integers, parts: int, random: np.random.Generator) -> Integers:
+    part = np.empty(len(kind), dtype=np.int8)
+    if not len(kind):
         return part
-    _, kind, times = distinct_rows(counts)
-    shuffled = random.permutation(len(counts))
-    order = shuffled[np.argsort(kind[shuffled], kind="stable")]
-    rank = np.arange(len(counts)) - (times.cumsum() - times)[kind[order]]
+    times = np.bincount(kind, minlength=len(kinds))
+    order = np.arange(len(kind), dtype=np.int32)
+    random.shuffle(order)
+    order = order[np.argsort(kind[order], kind="stable")]
+    rank = np.arange(len(kind), dtype=np.int32)
+    rank -= (times.cumsum() - times).astype(np.int32).repeat(times)
     part[order] = rank % parts
     # Small units that are held back can make up for large and lopsided ones.
-    held_back = times % parts + (counts[:, 0].max() > 1) * parts * _ROUNDS_HELD_BACK
-    left = order[rank >= (times - held_back)[kind[order]]]
+    held_back = times % parts + (kinds[times > 0, 0].max() > 1) * parts * _ROUNDS_HELD_BACK
+    left = order[rank >= (times - held_back).astype(np.int32).repeat(times)]
 
-    shares = counts.sum(axis=0) / counts[:, 0].sum()
-    units = (counts[left] - counts[left, :1] * shares) / np.sqrt(np.maximum(shares, 1e-9))
-    units[:, 0] = counts[left, 0] * _WEIGHT_OF_SIZE
+    shares = times @ kinds / (times @ kinds[:, 0])
+    counts = kinds[kind[left]]
+    units = (counts - counts[:, :1] * shares) / np.sqrt(np.maximum(shares, 1e-9))
+    units[:, 0] = counts[:, 0] * _WEIGHT_OF_SIZE
     # The jitter makes deals differ even when no two units are equal.
     bulk = (units**2).sum(axis=1) * random.uniform(0.5, 1.5, len(left))
     load = np.zeros((parts, units.shape[1]))
     for index in np.argsort(-bulk, kind="stable"):
         part[left[index]] = best = (load @ units[index]).argmin()
         load[best] += units[index]
-    return random.permutation(parts)[part]
+    return random.permutation(parts).astype(np.int8)[part]

@@ -1,102 +1,105 @@
-"""The votes of a study or of a release as arrays, and the labels and folds that follow."""
+"""The labels and folds that follow from the votes of a study or of a release."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 
 import numpy as np
-from django.db.models import QuerySet
-from django.db.models.functions import Coalesce
 
 from annotation.exchange import folds
+from annotation.exchange.blocks import Block, Blocks
 from annotation.exchange.options import Folding, check_issues
-from annotation.models import Adjudication, Study
-from annotation.reports.loading import CHUNK, load_votes
-from annotation.statistics.aggregation import Aggregate, aggregate, raw_labels
-from annotation.statistics.votes import NO_RATING, Integers, Votes
+from annotation.statistics.aggregation import Aggregate, Trust, aggregate, raw_labels
+from annotation.statistics.votes import NO_RATING, Integers
 from corpus.exporting import PAGE
 from corpus.label_arrays import UNKNOWN, unpack
-from corpus.models import Argument, Release
+from corpus.models import Argument
+from corpus.taxonomy import DIMENSIONS
 from jobs.progress import Progress, silent
 
 
 @dataclass(frozen=True)
 class Folds:
     argument_ids: Integers
+    """Of those with answers, ascending. Any other is for training."""
     splits: Integers
     columns = folds.COLUMNS
 
     def cells(self, ids: list[int]) -> list[list[str]]:
-        splits = self.splits[np.searchsorted(self.argument_ids, ids)]
+        start, end = (np.searchsorted(self.argument_ids, ids, side) for side in ("left", "right"))
+        splits = np.full((len(ids), len(self.columns)), folds.TRAIN)
+        splits[start < end] = self.splits[start[start < end]]
         return np.array(folds.SPLITS, dtype=object)[splits].tolist()
 
 
-@dataclass(frozen=True)
+@dataclass
+class Totals:
+    """How many arguments a strategy labels, and how."""
+
+    labelled: int = 0
+    unlabelled: int = 0
+    cleared: int = 0
+    tied: int = 0
+    yes: Integers = field(default_factory=lambda: np.zeros(len(DIMENSIONS), int))
+
+
 class Labelling:
-    argument_ids: Integers
-    """Ascending. `votes` refers to them by position."""
-    votes: Votes
-    rulings: QuerySet
-    """Rows of an argument's id, `yes`, `unknown` and `rating`."""
-
-    @classmethod
-    def of_study(cls, study: Study) -> "Labelling":
-        loaded = load_votes(study)
-        pairs = study.items.order_by("pk").values_list("pk", "argument").iterator(CHUNK)
-        items, arguments = np.fromiter(pairs, np.dtype((np.int64, 2))).T
-        # Gold items and late additions put items out of the order of their arguments.
-        ids, position = np.unique(arguments[np.isin(items, loaded.item_ids)], return_inverse=True)
-        votes = replace(loaded.votes, item=position[loaded.votes.item])
-        rulings = Adjudication.objects.filter(item__study=study)
-        return cls(ids, votes, rulings.values_list("item__argument", "yes", "unknown", "rating"))
-
-    @classmethod
-    def of_release(cls, release: Release) -> "Labelling":
-        rows = release.votes.values_list(
-            "argument", "voter", "yes", "unknown", Coalesce("rating", NO_RATING)
-        )
-        # In the order of their numbers, as in the study, so that MACE gives the same labels.
-        names = set(release.votes.values_list("voter", flat=True).distinct())
-        voters = {name: n for n, name in enumerate(sorted(names, key=lambda v: (len(v), v)))}
-        numbered = ((key, voters[voter], *labels) for key, voter, *labels in rows.iterator(CHUNK))
-        argument, voter, yes, unknown, rating = np.fromiter(numbered, np.dtype((np.int64, 5))).T
-        ids, position = np.unique(argument, return_inverse=True)
-        votes = Votes.from_masks(position, voter, yes, unknown, rating, len(ids), len(voters))
-        return cls(ids, votes, release.rulings.values_list("argument", "yes", "unknown", "rating"))
+    def __init__(self, blocks: Blocks, progress: Progress = silent) -> None:
+        self.blocks = blocks
+        self._trust = Trust(lambda: (block.votes for block in blocks), progress)
 
     def argument_pages(self) -> Iterator[list[int]]:
-        ids = self.argument_ids
-        return (ids[start : start + PAGE].tolist() for start in range(0, len(ids), PAGE))
+        for block in self.blocks:
+            yield from _pages(block.argument_ids)
 
-    def aggregate(self, strategy: str, progress: Progress = silent) -> Aggregate:
-        if strategy != "adjudicated":
-            return aggregate(self.votes, strategy, progress)
-        result = aggregate(self.votes, "majority")
-        table = np.array(list(self.rulings), dtype=float).reshape(-1, 4)
-        argument, yes, unknown, rating = table[np.isin(table[:, 0], self.argument_ids)].T
-        at = np.searchsorted(self.argument_ids, argument)
-        result.values[at], result.rating[at] = unpack(yes, unknown), rating
-        result.ties[at] = result.rating_ties[at] = False
-        return result
+    def results(self, strategy: str) -> Iterator[tuple[Integers, Aggregate, Integers]]:
+        """For each block: its arguments' ids, their labels, and the positions that have any."""
+        for block in self.blocks:
+            if strategy == "adjudicated":
+                result = _adjudicated(block)
+            else:
+                result = aggregate(block.votes, strategy, self._trust)
+            known = (block.votes.per_item > 0) | (result.values != UNKNOWN).any(axis=1)
+            yield block.argument_ids, result, np.flatnonzero(known)
 
-    def answered(self, result: Aggregate) -> Integers:
-        return np.flatnonzero((self.votes.per_item > 0) | (result.values != UNKNOWN).any(axis=1))
+    def totals(self, strategy: str) -> Totals:
+        totals = Totals()
+        for ids, result, labelled in self.results(strategy):
+            totals.labelled += len(labelled)
+            totals.unlabelled += len(ids) - len(labelled)
+            totals.cleared += result.cleared
+            totals.tied += int(result.ties.any(axis=1).sum())
+            totals.yes += (result.values == 1).sum(axis=0)
+        return totals
 
     def fold(self, folding: Folding) -> Folds:
         """Stratified by the conservative labels, so that every strategy has the same folds."""
-        answered = self.votes.per_item > 0
-        labels = raw_labels(self.votes, "conservative")[0][answered] == 1
-        groups = _issues(self.argument_ids[answered].tolist()) if folding.by_issue else None
-        splits = np.full((len(answered), len(folds.COLUMNS)), folds.TRAIN, dtype=np.int8)
-        splits[answered] = folds.assign(labels, folding.seed, groups)
-        return Folds(self.argument_ids, splits)
+        ids, labels = map(np.concatenate, zip(*map(_conservative, self.blocks), strict=True))
+        groups = _issues(ids) if folding.by_issue else None
+        return Folds(ids, folds.assign(labels, folding.seed, groups))
 
 
-def _issues(ids: list[int]) -> Integers:
+def _adjudicated(block: Block) -> Aggregate:
+    result, rulings = aggregate(block.votes, "majority"), block.rulings
+    at = rulings["item"]
+    result.values[at] = unpack(rulings["yes"], rulings["unknown"])
+    result.rating[at] = np.where(rulings["rating"] == NO_RATING, np.nan, rulings["rating"])
+    result.ties[at] = result.rating_ties[at] = False
+    return result
+
+
+def _conservative(block: Block) -> tuple[Integers, np.ndarray]:
+    answered = block.votes.per_item > 0
+    return block.argument_ids[answered], raw_labels(block.votes, "conservative")[0][answered] == 1
+
+
+def _pages(ids: Integers) -> Iterator[list[int]]:
+    return (ids[start : start + PAGE].tolist() for start in range(0, len(ids), PAGE))
+
+
+def _issues(ids: Integers) -> Integers:
     numbers: dict[str, int] = {}
-    groups = []
-    for start in range(0, len(ids), PAGE):
-        page = Argument.objects.filter(pk__in=ids[start : start + PAGE]).order_by("pk")
-        issues = page.values_list("issue", flat=True)
-        groups += [numbers.setdefault(issue, len(numbers)) for issue in issues]
+    issues = Argument.objects.order_by("pk").values_list("issue", flat=True)
+    named = (issue for page in _pages(ids) for issue in issues.filter(pk__in=page))
+    groups = np.fromiter((numbers.setdefault(issue, len(numbers)) for issue in named), np.int32)
     check_issues(len(numbers))
-    return np.array(groups)
+    return groups

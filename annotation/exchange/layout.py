@@ -15,6 +15,7 @@ from corpus.taxonomy import NAMES
 if TYPE_CHECKING:
     from annotation.exchange.labelling import Folds, Labelling
     from annotation.statistics.aggregation import Aggregate
+    from annotation.statistics.votes import Integers
 
 Answers = Callable[[list[int]], Iterable[Sequence[Any]]]
 """For some arguments' ids, rows of: that id, `yes`, `unknown`, then the cells of ANSWER_TYPES."""
@@ -32,33 +33,20 @@ class Layout:
     imported: list[str]
     folds: "Folds | None" = None
 
-    def aggregated(self, labelling: "Labelling", result: "Aggregate", *, mean: bool) -> Export:
-        positions = labelling.answered(result)
-
-        def cells(position: int) -> list[Any]:
-            rating = float(result.rating[position])
-            if mean:
-                labels = [None if math.isnan(s) else s for s in result.shares[position].tolist()]
-            else:
-                labels = [
-                    None if value < 0 else value for value in result.values[position].tolist()
-                ]
-            known = None if math.isnan(rating) else rating if mean else int(rating)
-            return [*labels, known, ";".join(result.tie_names(position)) if tied[position] else ""]
+    def aggregated(self, labelling: "Labelling", strategy: str, count: int) -> Export:
+        mean = strategy == "mean"
 
         def rows() -> Iterator[list[Any]]:
-            for start in range(0, len(positions), PAGE):
-                page = positions[start : start + PAGE]
-                position_of = dict(
-                    zip(labelling.argument_ids[page].tolist(), page.tolist(), strict=True)
-                )
-                for key, before, after in self._arguments(list(position_of)):
-                    yield [*before, *cells(position_of[key]), *after]
+            for ids, result, labelled in labelling.results(strategy):
+                for start in range(0, len(labelled), PAGE):
+                    page = labelled[start : start + PAGE]
+                    cells = dict(zip(ids[page].tolist(), _cells(result, page, mean), strict=True))
+                    for key, before, after in self._arguments(list(cells)):
+                        yield [*before, *cells[key], *after]
 
-        tied = result.ties.any(axis=1) | result.rating_ties
         kind = float if mean else int
         types: dict[str, type] = {**dict.fromkeys(NAMES, kind), "rating": kind, "ties": str}
-        return self._export(types, rows(), lambda: len(positions))
+        return self._export(types, rows(), lambda: count)
 
     def raw(
         self,
@@ -100,3 +88,15 @@ class Layout:
         }
         folds = self.folds.cells(ids) if self.folds else [[]] * len(ids)
         return ((pk, cells[pk], after) for pk, after in zip(ids, folds, strict=True) if pk in cells)
+
+
+def _cells(result: "Aggregate", positions: "Integers", mean: bool) -> Iterator[list[Any]]:
+    """For each of these arguments: the 14 labels, the rating and the ties."""
+    table = (result.shares if mean else result.values)[positions]
+    labels = table.astype(object)
+    labels[~(table >= 0)] = None
+    tied = result.ties[positions].any(axis=1) | result.rating_ties[positions]
+    columns = (positions, labels, result.rating[positions], tied)
+    for position, row, rating, tie in zip(*(column.tolist() for column in columns), strict=True):
+        known = None if math.isnan(rating) else rating if mean else int(rating)
+        yield [*row, known, ";".join(result.tie_names(position)) if tie else ""]

@@ -13,7 +13,7 @@ from annotation.reports.loading import column_values, ids, load_answers, load_vo
 from annotation.reports.models import OutsideFile
 from annotation.reports.questions import Kind, Question
 from annotation.statistics import summary
-from annotation.statistics.aggregation import ratings, raw_labels
+from annotation.statistics.aggregation import Trust, ratings, raw_labels
 from annotation.statistics.crowd import Crowd
 from annotation.statistics.figures import Record, record
 from annotation.statistics.strategies import COUNTING_RULES, LABELLING_RULES
@@ -42,7 +42,8 @@ def _report(study: Study, question: Question, progress: Progress) -> Result:
     def fitted(done: int, total: int) -> None:
         progress(done, steps, "Fitting MACE to each dimension")
 
-    decided = {rule: raw_labels(votes, rule, fitted) for rule in LABELLING_RULES}
+    trust = Trust(lambda: [votes], fitted)
+    decided = {rule: raw_labels(votes, rule, trust) for rule in LABELLING_RULES}
     progress(steps - 1, steps, "Measuring agreement")
     rated = {
         rule: np.nan_to_num(ratings(votes, rule, values[:, ROOT.index])[0]).astype(np.int8)

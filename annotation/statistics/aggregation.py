@@ -6,14 +6,15 @@ of the two in the middle. On yes and no that is the paper's rule, and it carries
 three-point rating without ever contradicting the binary label.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from annotation.statistics import mace
-from annotation.statistics.votes import NO_RATING, Flags, Floats, Integers, Votes, ratio
+from annotation.statistics.votes import NO_RATING, Flags, Floats, Integers, Votes, ratio, two_point
 from corpus.label_arrays import UNKNOWN
 from corpus.taxonomy import DIMENSIONS, FULLY_APPROPRIATE, REASONS, ROOT
 
@@ -37,20 +38,50 @@ class Aggregate:
         return [*names, "rating"] if self.rating_ties[item] else names
 
 
-def aggregate(votes: Votes, strategy: str, progress: Progress | None = None) -> Aggregate:
+@dataclass(frozen=True)
+class Trust:
+    """How far MACE trusts each annotator, learned on first use from all the blocks of a study.
+
+    Where none is passed, the votes at hand are taken to be the whole study.
+    """
+
+    blocks: Callable[[], Iterable[Votes]]
+    progress: Progress | None = None
+
+    @cached_property
+    def dimensions(self) -> list[mace.Fit]:
+        fits = []
+        for index in range(len(DIMENSIONS)):
+            fits.append(mace.fit(votes.ballot(index) for votes in self.blocks()))
+            if self.progress:
+                self.progress(index + 1, len(DIMENSIONS))
+        return fits
+
+    @cached_property
+    def two_point(self) -> Flags:
+        return two_point(self.blocks())
+
+    @cached_property
+    def rating(self) -> mace.Fit:
+        return mace.fit(votes.rating_ballot(self.two_point) for votes in self.blocks())
+
+
+def aggregate(votes: Votes, strategy: str, trust: Trust | None = None) -> Aggregate:
     rule = "majority" if strategy == "mean" else strategy
-    values, ties = raw_labels(votes, rule, progress)
+    values, ties = raw_labels(votes, rule, trust)
     cleared = _clear_orphans(values)
-    rating, rating_ties = ratings(votes, strategy, values[:, ROOT.index])
+    rating, rating_ties = ratings(votes, strategy, values[:, ROOT.index], trust)
     if strategy == "mean":
         ties, cleared = np.zeros_like(ties), 0
     return Aggregate(values, shares(votes), rating, ties, rating_ties, cleared)
 
 
-def ratings(votes: Votes, strategy: str, overall: Integers) -> tuple[Floats, Flags]:
+def ratings(
+    votes: Votes, strategy: str, overall: Integers, trust: Trust | None = None
+) -> tuple[Floats, Flags]:
     """The three-point rating that goes with the strategy's `overall` label, and its ties."""
     if strategy == "mace":
-        rating, ties = _mace_rating(votes, overall)
+        rating, ties = _mace_rating(votes, overall, trust or Trust(lambda: [votes]))
     elif strategy == "mean":
         rating, ties = mean_rating(votes), np.zeros(votes.n_items, dtype=bool)
     else:
@@ -61,18 +92,15 @@ def ratings(votes: Votes, strategy: str, overall: Integers) -> tuple[Floats, Fla
 
 
 def raw_labels(
-    votes: Votes, rule: str, progress: Progress | None = None
+    votes: Votes, rule: str, trust: Trust | None = None
 ) -> tuple[NDArray[np.int8], Flags]:
     """Each dimension decided on its own, and where a tie was settled as no."""
     no, yes = votes.counts[..., 0], votes.counts[..., 1]
     ties = np.zeros(yes.shape, dtype=bool)
     if rule == "mace":
         labels = np.zeros(yes.shape, dtype=bool)
-        for index in range(len(DIMENSIONS)):
-            if yes[:, index].any():
-                labels[:, index], ties[:, index] = mace.fit(votes.ballot(index)).prefers(1, 0)
-            if progress:
-                progress(index + 1, len(DIMENSIONS))
+        for index, fit in enumerate((trust or Trust(lambda: [votes])).dimensions):
+            labels[:, index], ties[:, index] = mace.prefers(fit.evidence(votes.ballot(index)), 1, 0)
     else:
         labels = yes > _position(yes + no, rule)
         if rule == "majority":
@@ -132,9 +160,9 @@ def _counted_rating(votes: Votes, rule: str) -> tuple[Floats, Flags]:
     return np.where(outcomes[0] == outcomes[1], outcomes[0], np.nan), ties
 
 
-def _mace_rating(votes: Votes, overall: Integers) -> tuple[Floats, Flags]:
+def _mace_rating(votes: Votes, overall: Integers, trust: Trust) -> tuple[Floats, Flags]:
     """The binary label settles whether; MACE on the three points settles the degree."""
-    fit = mace.fit(votes.rating_ballot())
-    fully, ties = fit.prefers(0, 1)
-    degree = np.where(fully, 1, np.where(fit.evidence[:, 1] > 0, 2, np.nan))
+    evidence = trust.rating.evidence(votes.rating_ballot(trust.two_point))
+    fully, ties = mace.prefers(evidence, 0, 1)
+    degree = np.where(fully, 1, np.where(evidence[:, 1] > 0, 2, np.nan))
     return np.where(overall == 0, FULLY_APPROPRIATE, degree), ties & (overall == 1)

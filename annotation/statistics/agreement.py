@@ -7,6 +7,7 @@ one; with two labels it equals the nominal one. Items with the same counts are h
 a bootstrap sample is one row of weights and its cost does not grow with the study.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,6 +35,12 @@ class Agreement:
         rows = counts[first]
         shared = rows.sum(axis=1) > 1
         return cls(rows[shared], times[shared])
+
+    @classmethod
+    def joined(cls, parts: Sequence["Agreement"]) -> "Agreement":
+        """Of all the parts' items together. Its rows may repeat."""
+        rows, times = zip(*((part.rows, part.times) for part in parts), strict=True)
+        return cls(np.concatenate(rows), np.concatenate(times))
 
     @classmethod
     def between(cls, first: Integers, second: Integers, n_labels: int) -> "Agreement":

@@ -59,7 +59,7 @@ class Crowd:
         ballot = self._corpus.ballot(ROOT.index)
         if len(ballot.label) and abs(ballot.label.mean() - 0.5) > 0.5 - RAREST_FOR_COMPETENCE:
             return Undefined("One answer is so rare that MACE rates everyone near zero.")
-        return mace.fit(ballot).competence
+        return mace.fit([ballot]).competence
 
     def _profile(self, annotator: int, rows: Integers) -> Record:
         compared = self._comparison.only(rows)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -30,11 +30,11 @@ class Ballot:
     n_annotators: int
     n_labels: int
 
-    def counts(self) -> Integers:
-        """How often each item (row) got each label (column)."""
+    def counts(self, weights: Floats | None = None) -> np.ndarray:
+        """How often each item (row) got each label (column), or the sum of those `weights`."""
         cells = self.item.astype(np.int64) * self.n_labels + self.label
         size = self.n_items * self.n_labels
-        return np.bincount(cells, minlength=size).reshape(self.n_items, self.n_labels)
+        return np.bincount(cells, weights, size).reshape(self.n_items, self.n_labels)
 
 
 @dataclass(frozen=True)
@@ -104,17 +104,10 @@ class Votes:
         labels = self.values[:, dimension]
         return self._ballot(labels, labels != UNKNOWN, 2)
 
-    def rating_ballot(self) -> Ballot:
-        """The three-point ratings, as labels 0 to 2.
-
-        Someone who only ever answered yes or no is left out altogether: keeping their
-        "appropriate" while dropping their "inappropriate" would skew every figure.
-        """
-        graded = (self.rating != NO_RATING) & (self.rating != FULLY_APPROPRIATE)
-        two_point = np.zeros(self.n_annotators, dtype=bool)
-        two_point[self.annotator[self.degree_unknown]] = True
-        two_point[self.annotator[graded]] = False
-        known = (self.rating != NO_RATING) & ~two_point[self.annotator]
+    def rating_ballot(self, left_out: Flags | None = None) -> Ballot:
+        """The three-point ratings, as labels 0 to 2, by default without those of `two_point`."""
+        left_out = two_point([self]) if left_out is None else left_out
+        known = (self.rating != NO_RATING) & ~left_out[self.annotator]
         return self._ballot(self.rating - 1, known, len(RATINGS))
 
     def _ballot(self, labels: Integers, known: Flags, n_labels: int) -> Ballot:
@@ -127,6 +120,21 @@ class Votes:
             self.n_annotators,
             n_labels,
         )
+
+
+def two_point(blocks: Iterable[Votes]) -> Flags:
+    """The annotators who only ever answered yes or no.
+
+    Ratings leave them out altogether: keeping their "appropriate" while dropping their
+    "inappropriate" would skew every figure.
+    """
+    ungraded: Flags | bool = False
+    graded: Flags | bool = False
+    for votes in blocks:
+        degree = (votes.rating != NO_RATING) & (votes.rating != FULLY_APPROPRIATE)
+        ungraded |= votes.only(votes.degree_unknown).per_annotator > 0
+        graded |= votes.only(degree).per_annotator > 0
+    return ungraded & np.logical_not(graded)
 
 
 def ratio(part: ArrayLike, whole: ArrayLike) -> Floats:

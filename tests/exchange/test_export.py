@@ -4,7 +4,8 @@ from django.core.exceptions import ValidationError
 from django.core.management import CommandError
 from django.urls import reverse
 
-from annotation.exchange import views
+from annotation.exchange import blocks, views
+from annotation.exchange.exporting import export_corpus
 from annotation.exchange.folds import COLUMNS
 from annotation.exchange.options import EXPORTS
 from annotation.models import Adjudication, Annotation, Item, Study
@@ -138,3 +139,20 @@ def test_a_large_export_is_a_job_whose_file_an_erasure_withdraws(
     assert len(downloaded(admin_client.get(address))) == 3
     erase_arguments(Argument.objects.filter(external_id="7"))
     assert admin_client.get(address).status_code == 404
+
+
+@pytest.mark.parametrize("strategy", list(EXPORTS))
+def test_blocks_of_any_size_give_the_same_export(corpus, admin, export, monkeypatch, strategy):
+    items = corpus.items.order_by("argument")
+    Annotation.objects.filter(item__in=items[300:700]).delete()
+    Adjudication.objects.create(item=items[2000], user=admin, labels=Labels.answer(2))
+    whole = export(strategy, "--folds").read_bytes(), export.said
+    monkeypatch.setattr(blocks, "ARGUMENTS_PER_BLOCK", 150)
+    assert (export(strategy, "--folds").read_bytes(), export.said) == whole
+
+
+def test_a_download_under_way_keeps_the_answers_it_began_with(study):
+    expected = list(export_corpus(study, "conservative").rows)
+    begun = export_corpus(study, "conservative")
+    Annotation.objects.all().delete()
+    assert list(begun.rows) == expected != []

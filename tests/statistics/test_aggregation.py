@@ -98,15 +98,16 @@ def test_mace_beats_majority_on_a_crowd_with_random_and_constant_answerers(seed)
         rule: (aggregate(votes, rule).values[:, 0] == truth).mean() for rule in ("mace", "majority")
     }
     assert right["mace"] > right["majority"] + 0.03
-    competence = mace.fit(votes.ballot(ROOT.index)).competence
+    competence = mace.fit([votes.ballot(ROOT.index)]).competence
     assert competence[12:].max() < competence[:12].min()
 
 
 def test_an_annotator_without_answers_changes_no_mace_label():
-    alone = mace.fit(rated("23", "22", "33", "23").ballot(0))
-    invited = mace.fit(rated("-23", "-22", "-33", "-23").ballot(0))
-    np.testing.assert_equal(alone.evidence, invited.evidence)
-    assert np.isnan(invited.competence[0])
+    alone = rated("23", "22", "33", "23").ballot(0)
+    invited = rated("-23", "-22", "-33", "-23").ballot(0)
+    fit = mace.fit([invited])
+    np.testing.assert_equal(mace.fit([alone]).evidence(alone), fit.evidence(invited))
+    assert np.isnan(fit.competence[0])
 
 
 def test_mace_handles_hundreds_of_answers_to_one_argument():
@@ -114,3 +115,11 @@ def test_mace_handles_hundreds_of_answers_to_one_argument():
     result = aggregate(votes, "mace")
     assert (result.values[:, 0] == truth).all()
     assert ((result.rating < 3) == truth).all()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_mace_learns_the_same_from_blocks_as_from_the_whole(seed):
+    votes, _ = simulated(["careful"] * 8 + ["random"] * 4, items=600, overlap=4, seed=seed)
+    blocks = [votes.only(votes.item // 250 == block) for block in range(4)]
+    whole, split = (mace.fit(v.ballot(ROOT.index) for v in parts) for parts in ([votes], blocks))
+    np.testing.assert_allclose(split.weights, whole.weights, rtol=1e-3)
