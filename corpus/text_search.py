@@ -1,6 +1,14 @@
 """Search by words, as the lists of arguments offer it."""
 
-from django.db.models import Q
+import operator
+import re
+from collections.abc import Iterable
+from functools import reduce
+from typing import Any
+
+from django.core.paginator import Page, Paginator
+from django.db.models import Q, QuerySet
+from django.http import QueryDict
 
 
 def containing(query: str) -> Q:
@@ -9,8 +17,25 @@ def containing(query: str) -> Q:
     for word in query.split():
         # SQLite ignores case only in ASCII, so other words are also tried in their usual cases.
         forms = {word} if word.isascii() else {word, word.lower(), word.upper(), word.title()}
-        anywhere = Q()
-        for form in forms:
-            anywhere |= Q(text__icontains=form) | Q(issue__icontains=form)
-        words &= anywhere
+        if len(forms) > 1:
+            # Each form costs a reading of the text. Most texts fail on a part that forms share.
+            shared = max(re.findall(r"[!-~]{2,}", word), key=len, default="")
+            words &= _any_of({shared} if shared else {form[1:] for form in forms})
+        words &= _any_of(forms)
     return words | Q(external_id=query)
+
+
+def _any_of(forms: Iterable[str]) -> Q:
+    return reduce(operator.or_, (Q(text__icontains=f) | Q(issue__icontains=f) for f in forms))
+
+
+def page_of_rows(rows: QuerySet[Any], per_page: int, parameters: QueryDict) -> Page[Any]:
+    """In a search, one reading of the texts gives both the count and the page."""
+    if not parameters.get("q"):
+        return Paginator(rows, per_page).get_page(parameters.get("page"))
+    # Sorting comes last, so that the texts are read as they lie on the disk.
+    found = rows.model.objects.filter(pk__in=rows.values("pk")).order_by(*rows.query.order_by)
+    ids = list(found.values_list("pk", flat=True))
+    page = Paginator(ids, per_page).get_page(parameters.get("page"))
+    page.object_list = list(rows.filter(pk__in=page.object_list))
+    return page

@@ -15,7 +15,7 @@ from corpus.erasure import erase_arguments
 from corpus.exporting import export_arguments
 from corpus.files import FORMATS, as_text
 from corpus.models import HeldFile
-from corpus.text_search import containing
+from corpus.text_search import containing, page_of_rows
 from jobs.models import Job
 from jobs.registry import Outcome
 
@@ -44,7 +44,7 @@ def collection_detail(request: Request, collection_id: int) -> HttpResponse:
     arguments = collection.arguments.order_by("pk")
     if query := request.GET.get("q", "").strip()[:200]:
         arguments = arguments.filter(containing(query))
-    page = Paginator(arguments, PER_PAGE).get_page(request.GET.get("page"))
+    page = page_of_rows(arguments, PER_PAGE, request.GET)
     shown = collection.columns[:SHOWN_COLUMNS]
     rows = [
         (argument, [(name, text) for name in shown if (text := as_text(argument.extra.get(name)))])
