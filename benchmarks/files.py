@@ -113,6 +113,8 @@ def at_scale(installation: Installation, client: httpx.Client, live: int, copies
             "export_raw_csv": (*exporting, "raw", "--out", "out.csv"),
             "export_raw_xlsx": (*exporting, "raw", "--out", "out.xlsx"),
             "export_raw_parquet": (*exporting, "raw", "--out", "out.parquet"),
+            "export_majority": (*exporting, "majority", "--out", "out.csv"),
+            "export_mace": (*exporting, "mace", "--out", "out.csv"),
             "export_majority_folds": (*exporting, "majority", "--folds", "--out", "out.csv"),
             "release": ("release_study", "--study", name, "--name", name, "--out", "out.zip"),
         }.items()
@@ -133,6 +135,8 @@ def at_scale(installation: Installation, client: httpx.Client, live: int, copies
             "collection": f"/collections/{collection}/",
             "collection_last": f"/collections/{collection}/?page=1000000",
             "collection_search": f"/collections/{collection}/?q=uniform",
+            "collection_search_id": f"/collections/{collection}/?q=0-5",
+            "collection_search_cyrillic": f"/collections/{collection}/?q=школа",
             "data": f"/studies/{study}/data/",
             "releases": f"/studies/{study}/releases/",
         }.items()
