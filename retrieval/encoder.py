@@ -21,23 +21,23 @@ def spec() -> Spec:
     return Spec(settings.RETRIEVAL_ENCODER)
 
 
-def loaded() -> "Encoder":
+def loaded(*, urgent: bool = True) -> "Encoder":
     """Raises EncoderError if it must be prepared first, which only a job or a command may do."""
     with _loading:
-        return _load(spec(), spec().key, settings.MODEL_DIR)
+        return _load(spec(), spec().key, settings.MODEL_DIR, urgent)
 
 
 def prepared(progress: Progress) -> "Encoder":
     try:
         prepare(spec(), settings.MODEL_DIR, progress)
-        return loaded()
+        return loaded(urgent=False)
     except EncoderError as error:
         raise ValidationError(str(error)) from error
 
 
 @lru_cache(maxsize=1)
-def _load(chosen: Spec, key: str, folder: Path) -> "Encoder":
+def _load(chosen: Spec, key: str, folder: Path, urgent: bool) -> "Encoder":
     """`key` changes when the weights in a folder do."""
     from classifier.encoders.runtime import Encoder
 
-    return Encoder(chosen, folder)
+    return Encoder(chosen, folder, urgent=urgent)

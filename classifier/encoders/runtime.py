@@ -32,6 +32,7 @@ from classifier.encoders.cache import (
 Floats = NDArray[np.float32]
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+_MOST_THREADS_PER_TEXT = 4
 
 
 def available_cores() -> int:
@@ -41,7 +42,10 @@ def available_cores() -> int:
 class Encoder:
     """Safe to share between threads."""
 
-    def __init__(self, spec: Spec, cache: Path, threads: int | None = None) -> None:
+    def __init__(
+        self, spec: Spec, cache: Path, threads: int | None = None, *, urgent: bool = False
+    ) -> None:
+        """An `urgent` encoder also splits each text over cores: sooner done, for more CPU time."""
         if not is_prepared(spec, cache):
             raise EncoderError(f"The model {spec.source} has not been prepared yet.")
         folder = cache / spec.key
@@ -64,7 +68,8 @@ class Encoder:
         # A user who types "</s>" or "[SEP]" has typed text, not a control token.
         self.tokenizer.encode_special_tokens = True
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
+        options.intra_op_num_threads = min(self.threads, _MOST_THREADS_PER_TEXT) if urgent else 1
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.log_severity_level = 3
         # Memory plans are kept per input length, and nearly every text has a new length.
         options.enable_mem_pattern = False

@@ -102,3 +102,9 @@ def test_a_missing_folder_is_named_and_leaves_nothing_behind(tmp_path):
     with pytest.raises(EncoderError, match=r"absent.*no such folder"):
         prepare(Spec(str(tmp_path / "absent")), tmp_path / "cache")
     assert not [path for path in (tmp_path / "cache").iterdir() if path.is_dir()]
+
+
+def test_splitting_a_text_over_cores_gives_the_same_vector(encoder, settings):
+    texts = ["Should the town close the old bridge? " * 8, "Why?"]
+    urgent = Encoder(SMALL, settings.MODEL_DIR, threads=2, urgent=True)
+    assert urgent.embed(texts) == pytest.approx(encoder.embed(texts), abs=1e-6)
