@@ -85,16 +85,20 @@ class Forest:
         """For each row of style features, whether the forest finds it relevant for the group."""
         group = np.full(len(style), self.perspectives.index(perspective))
         inputs = _inputs(style, group, len(self.perspectives))
-        nodes = np.tile(self.roots, len(style))
-        walking = np.arange(len(nodes))
-        while len(walking := walking[self.children[nodes[walking], 0] != _LEAF]):
-            at = nodes[walking]
-            values = inputs[walking // len(self.roots), self.feature[at]]
-            left = np.where(
-                np.isnan(values), self.missing_goes_left[at], values <= self.threshold[at]
-            )
-            nodes[walking] = self.children[at, (~left).astype(int)]
-        return self.relevant_share[nodes].reshape(-1, len(self.roots)).mean(axis=1) > 0.5
+        # One walk for each tree and row. A tree's walks lie together, and so share the cache.
+        nodes = self.roots.repeat(len(style))
+        rows = np.tile(np.arange(len(style)), len(self.roots))
+        votes = np.zeros(len(style))
+        while len(nodes):
+            values = inputs.take(rows * inputs.shape[1] + self.feature.take(nodes))
+            left = values <= self.threshold.take(nodes)
+            left |= np.isnan(values) & self.missing_goes_left.take(nodes)
+            below = self.children.take(2 * nodes + ~left)
+            if (ended := below == _LEAF).any():
+                votes += np.bincount(rows[ended], self.relevant_share[nodes[ended]], len(style))
+                below, rows = below[~ended], rows[~ended]
+            nodes = below
+        return votes / len(self.roots) > 0.5
 
 
 def _training_set(examples: Examples, perspectives: list[Perspective]) -> np.ndarray:
