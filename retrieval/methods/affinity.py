@@ -13,6 +13,7 @@ from scipy.sparse import csr_array
 from scipy.special import log_expit, logit
 
 from retrieval.methods.groups import Examples
+from retrieval.methods.lexicon import Factors, used_columns
 from retrieval.methods.texts import Texts
 from retrieval.perspectives import Perspective
 
@@ -49,6 +50,7 @@ class Affinity:
         style_scale = np.stack([style.mean(axis=0).filled(0), style.std(axis=0).filled(0) + 1e-6])
         dense = _dense(texts, rows, style_scale)
         words, spellings = texts.lexicon.factors(rows)
+        spellings = spellings[:, used_columns(spellings)]
 
         def kernel(duals: np.ndarray) -> np.ndarray:
             return dense @ (dense.T @ duals) + words @ (
@@ -80,16 +82,22 @@ class Affinity:
         )
 
     def rerank(
-        self, texts: Texts, perspective: Perspective, rows: np.ndarray, scores: np.ndarray
+        self,
+        texts: Texts,
+        examples: Factors,
+        perspective: Perspective,
+        rows: np.ndarray,
+        scores: np.ndarray,
     ) -> tuple[np.ndarray, np.ndarray]:
         """Orders by the chance of being relevant times the chance of being the group's.
 
+        `examples` are the factors of `self.rows`.
         Each place keeps its score, so that scores stay on the scale of relevance.
         """
         rows, scores = rows[:_CANDIDATES], scores[:_CANDIDATES]
         group = self.perspectives.index(perspective)
         predicted = _dense(texts, rows, self.style_scale) @ self.weights[:, group]
-        predicted += texts.lexicon.similarity_to_rows(rows, self.rows, self.duals[:, group])
+        predicted += texts.lexicon.similarity_to_rows(rows, examples, self.duals[:, group])
         # The model remembers its examples, and would put them first whatever they are about.
         seen = np.isin(rows, self.rows)
         predicted[seen] = self.held_out[np.searchsorted(self.rows, rows[seen]), group]

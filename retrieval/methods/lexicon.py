@@ -24,6 +24,8 @@ _SKETCH_SHIFT = 10
 _ROWS_AT_ONCE = 10_000
 _BM25_K1, _BM25_B = 1.2, 0.75
 
+Factors = tuple[csr_array, csr_array]
+
 
 @dataclass
 class Lexicon:
@@ -60,18 +62,20 @@ class Lexicon:
         return self.counts @ by_word / self.norms
 
     def similarity_to_rows(
-        self, rows: np.ndarray, others: np.ndarray, weights: np.ndarray
+        self, rows: np.ndarray, others: Factors, weights: np.ndarray
     ) -> np.ndarray:
         """For each of `rows`, the weighted sum of its cosines with `others`."""
-        words, spellings = self._own_words(others)
+        words, spellings = others
         grams = spellings.T @ (words.T @ weights)
-        words, spellings = self._own_words(rows)
+        words, spellings = self.factors(rows)
         return words @ (spellings @ grams)
 
-    def factors(self, rows: np.ndarray) -> tuple[csr_array, csr_array]:
-        """Two matrices whose product holds the unit vectors of `rows`, without empty columns."""
-        words, spellings = self._own_words(rows)
-        return words, spellings[:, _used_columns(spellings)]
+    def factors(self, rows: np.ndarray) -> Factors:
+        """Two matrices whose product holds the unit vectors of `rows`."""
+        words = self.counts[rows]
+        words.data /= np.repeat(self.norms[rows], np.diff(words.indptr))
+        used = used_columns(words)
+        return words[:, used], self.spellings[used]
 
     def sketches(self, rows: np.ndarray) -> np.ndarray:
         """Short unit vectors with about the same cosines as the n-grams of `rows`."""
@@ -82,12 +86,6 @@ class Lexicon:
         grams.data *= (grams.indices & 1).astype(np.int8) * 2 - 1
         folded = (grams.data, grams.indices >> _SKETCH_SHIFT, grams.indptr[words.indptr])
         return unit(csr_array(folded, (len(rows), _BUCKETS >> _SKETCH_SHIFT)).toarray())
-
-    def _own_words(self, rows: np.ndarray) -> tuple[csr_array, csr_array]:
-        words = self.counts[rows]
-        words.data /= np.repeat(self.norms[rows], np.diff(words.indptr))
-        used = _used_columns(words)
-        return words[:, used], self.spellings[used]
 
     def bm25(self, text: str) -> np.ndarray:
         """Okapi BM25 of every argument, with Lucene's IDF."""
@@ -147,5 +145,5 @@ def _blocks(counts: csr_array, spellings: csr_array) -> Iterator[csr_array]:
         yield counts[start : start + _ROWS_AT_ONCE] @ spellings
 
 
-def _used_columns(matrix: csr_array) -> np.ndarray:
+def used_columns(matrix: csr_array) -> np.ndarray:
     return np.flatnonzero(np.bincount(matrix.indices))

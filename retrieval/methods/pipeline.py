@@ -16,6 +16,7 @@ from retrieval.methods import questionnaires
 from retrieval.methods.affinity import Affinity
 from retrieval.methods.forest import Forest
 from retrieval.methods.groups import Groups
+from retrieval.methods.lexicon import Factors
 from retrieval.methods.relevance import best, rank_by_relevance, standardise
 from retrieval.methods.texts import Texts
 from retrieval.methods.vectors import unit
@@ -111,5 +112,10 @@ class Ranker:
             order = best(scores, DEPTH, query.members[rows])
             rows, scores = rows[order], scores[order]
         elif inferred and affinity:
-            rows, scores = affinity.rerank(self.texts, inferred, rows, scores)
+            rows, scores = affinity.rerank(self.texts, self._examples, inferred, rows, scores)
         return Ranking(rows[:DEPTH], scores[:DEPTH], NO_SIGNAL if inferred and not affinity else "")
+
+    @cached_property
+    def _examples(self) -> Factors:
+        assert self.affinity
+        return self.texts.lexicon.factors(self.affinity.rows)

@@ -25,7 +25,7 @@ def test_the_factored_lexicon_equals_tf_idf_over_character_n_grams():
     lexicon, expected = Lexicon.build(TEXTS), (plain @ plain.T).toarray()
     assert lexicon.similarity_to_text(TEXTS[1]) == pytest.approx(expected[1], abs=1e-5)
     rows, weights = np.arange(4), np.array([1.0, -2, 3, 4])
-    assert lexicon.similarity_to_rows(rows, rows, weights) == pytest.approx(
+    assert lexicon.similarity_to_rows(rows, lexicon.factors(rows), weights) == pytest.approx(
         expected @ weights, abs=1e-5
     )
 
@@ -92,7 +92,9 @@ def test_a_long_list_of_values_does_not_outweigh_relevance():
 
 def test_sketches_keep_the_cosines_of_n_grams():
     lexicon, rows = Lexicon.build([*TEXTS, "taxes, taxes are theft", "?"]), np.arange(6)
-    exact = np.array([lexicon.similarity_to_rows(rows, rows, one) for one in np.eye(6)])
+    exact = np.array(
+        [lexicon.similarity_to_rows(rows, lexicon.factors(rows), one) for one in np.eye(6)]
+    )
     sketches = lexicon.sketches(rows)
     assert sketches @ sketches.T == pytest.approx(exact, abs=0.1)
 
