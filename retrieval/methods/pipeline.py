@@ -108,7 +108,7 @@ class Ranker:
             self.texts, query.text, query.vector, query.members, smoothed=not affinity
         )
         if query.profiles and query.members is not None:
-            scores = scores + questionnaires.log_odds(query.profiles.questionnaires, rows)
+            scores = scores - questionnaires.penalties(query.profiles.questionnaires, rows)
             order = best(scores, DEPTH, query.members[rows])
             rows, scores = rows[order], scores[order]
         elif inferred and affinity:

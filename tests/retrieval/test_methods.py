@@ -123,9 +123,13 @@ def test_a_questionnaire_is_which_attributes_are_stated_whatever_their_values():
     assert len({both, age, none}) == 3
 
 
-def test_the_survey_of_the_best_answers_gains_and_a_single_survey_changes_nothing():
+def test_another_survey_than_that_of_the_best_answers_is_penalised():
     rows = np.arange(1000)
-    two_surveys = np.where((rows < 300) & (rows != 5), 0, 1)
-    odds = questionnaires.log_odds(two_surveys, rows)
-    assert odds[5] < 0 < odds[6]
-    assert questionnaires.log_odds(np.zeros(1000, int), rows) == pytest.approx(0, abs=1e-6)
+    penalties = questionnaires.penalties(np.where((rows < 300) & (rows != 5), 0, 1), rows)
+    assert penalties[5] > penalties[6] == 0
+
+
+@pytest.mark.parametrize("kinds", [1, 2, 5])
+def test_gaps_in_profiles_that_are_spread_evenly_change_nothing(kinds):
+    rows = np.arange(1000)
+    assert not questionnaires.penalties(rows % kinds, rows).any()
