@@ -123,10 +123,12 @@ def test_a_questionnaire_is_which_attributes_are_stated_whatever_their_values():
     assert len({both, age, none}) == 3
 
 
-def test_another_survey_than_that_of_the_best_answers_is_penalised():
+def test_another_survey_is_penalised_and_an_author_who_left_a_field_blank_is_not():
     rows = np.arange(1000)
-    penalties = questionnaires.penalties(np.where((rows < 300) & (rows != 5), 0, 1), rows)
-    assert penalties[5] > penalties[6] == 0
+    filled_in = np.where(rows < 300, 0, 1)
+    filled_in[[5, 7]] = 1, 2
+    penalties = questionnaires.penalties(filled_in, rows)
+    assert penalties[5] > penalties[6] == penalties[7] == 0
 
 
 @pytest.mark.parametrize("kinds", [1, 2, 5])
