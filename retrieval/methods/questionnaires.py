@@ -21,7 +21,7 @@ def penalties(questionnaires: np.ndarray, rows: np.ndarray) -> np.ndarray:
     weights = feedback_weights(len(questionnaires))
     usual = np.bincount(questionnaires) / len(questionnaires)
     leading = np.bincount(questionnaires[rows[: len(weights)]], weights, len(usual))
-    leading /= leading.sum()
+    leading = leading / leading.sum()
     by_chance = (weights @ weights) / weights.sum() ** 2 * (1 - usual @ usual)
     belief = max(0, 1 - _TIMES_CHANCE * by_chance / max(((leading - usual) ** 2).sum(), 1e-12))
     rarity = np.maximum(np.log((usual + _DOUBT) / (leading + _DOUBT)), 0)
