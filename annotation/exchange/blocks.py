@@ -19,7 +19,7 @@ _LABELS = ("yes", "unknown", Coalesce("rating", NO_RATING))
 _LABEL_TYPES = [("yes", np.int16), ("unknown", np.int16), ("rating", np.int8)]
 
 Rows = QuerySet[Any, Any]
-Between = Callable[[int, int], tuple[Rows, Rows]]
+Between = Callable[[int, int], tuple[Iterable[Any], Iterable[Any]]]
 """For a first and a last argument's id, rows of (that id, voter, labels) and of (id, labels)."""
 
 
@@ -55,12 +55,19 @@ class Blocks:
     def of_study(cls, study: Study) -> "Blocks":
         """Every regular item, and the answers of everyone not excluded."""
 
-        def between(first: int, last: int) -> tuple[Rows, Rows]:
+        def between(first: int, last: int) -> tuple[Iterable[Any], Iterable[Any]]:
+            # No join: just after an import, PostgreSQL may plan one as if the tables were empty.
             items = study.items.filter(argument__gte=first, argument__lte=last)
-            votes, rulings = (m.objects.filter(item__in=items) for m in (Annotation, Adjudication))
+            argument = dict(items.values_list("pk", "argument"))
+            votes, rulings = (
+                m.objects.filter(item__in=list(argument)) for m in (Annotation, Adjudication)
+            )
             return (
-                votes.values_list("item__argument", "annotator", *_LABELS),
-                rulings.values_list("item__argument", *_LABELS),
+                (
+                    (argument[i], *row)
+                    for i, *row in votes.values_list("item", "annotator", *_LABELS)
+                ),
+                ((argument[i], *row) for i, *row in rulings.values_list("item", *_LABELS)),
             )
 
         voters = study.annotators.filter(excluded=False).order_by("pk").values_list("pk", flat=True)

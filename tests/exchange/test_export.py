@@ -143,7 +143,7 @@ def test_a_large_export_is_a_job_whose_file_an_erasure_withdraws(
 
 @pytest.mark.parametrize("strategy", list(EXPORTS))
 def test_blocks_of_any_size_give_the_same_export(corpus, admin, export, monkeypatch, strategy):
-    items = corpus.items.order_by("argument")
+    items = list(corpus.items.order_by("argument"))
     Annotation.objects.filter(item__in=items[300:700]).delete()
     Adjudication.objects.create(item=items[2000], user=admin, labels=Labels.answer(2))
     whole = export(strategy, "--folds").read_bytes(), export.said
